@@ -1,0 +1,1 @@
+"""Structures and units: parsing, standardising, identity."""
