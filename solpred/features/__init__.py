@@ -1,0 +1,1 @@
+"""Molecules or columns in, matrices out."""
