@@ -1,0 +1,1 @@
+"""Matrices in, arrays out; no chemistry."""
