@@ -1,0 +1,1 @@
+"""Splits, cross-validation, selection rules and metrics."""
