@@ -1,0 +1,1 @@
+"""Features, regressor, intervals and domain as one object, and its file."""
