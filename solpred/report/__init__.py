@@ -1,0 +1,1 @@
+"""Plots, structure drawings and HTML pages."""
