@@ -1,0 +1,5 @@
+"""``python -m solpred``."""
+
+from solpred.cli import main
+
+main()
