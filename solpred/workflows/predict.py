@@ -90,7 +90,7 @@ def predict(
             column = None if table is source else options.smiles_column
             readers.append(RecordReader(table, model.recipe, column, options.decimal))
             tables.append(table)
-        drawn = all(row.molblock or row.problem for table in tables for row in table.sample)
+        drawn = all(any(row.molblock for row in table.sample) for table in tables)
         outputs = Outputs(model, options.confidence, options.brief, sdf and not drawn)
         header, aligners = merge_headers([table.header for table in tables])
         items = (

@@ -12,6 +12,7 @@ from rdkit import Chem
 import solpred
 from solpred.tables import display, excel, read
 from solpred.tables.numbers import AmbiguousNumberError, NumberReader
+from solpred.tables.table import SAMPLE_ROWS
 from solpred.tables.write import Sheet
 
 TEXT = 'name,smiles,pred_logS\né one,CC#N,007\n"a,b",C[C@H](N)O,=1+1\nbad,C(,-2.5\n'
@@ -44,6 +45,12 @@ def test_other_programs_read_the_output(cli, tmp_path):
     cli("predict in.csv -o out.xlsx")
     cells = list(openpyxl.load_workbook("out.xlsx").active["C"])[1:]
     assert [(c.value, c.data_type) for c in cells] == [("007", "s"), ("=1+1", "s"), (-2.5, "n")]
+
+
+def test_a_good_row_after_many_bad_ones_keeps_its_structure_in_sdf(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("smiles,id\n" + "CCO,a,b\n" * SAMPLE_ROWS + "CCCCO,good\n")
+    assert cli("predict in.csv --brief -o out.sdf").code == 0
+    assert Chem.MolToSmiles(Chem.SDMolSupplier("out.sdf")[SAMPLE_ROWS]) == "CCCCO"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
