@@ -49,7 +49,8 @@ class Neighbourhood:
         """Return each query's similarity to each training row, if they are molecules."""
         return self.index.similarity(features.environments) if self.index else None
 
-    def _nearest(self, features: Features, similarity: Array | None) -> Nearest:
+    def nearest(self, features: Features, similarity: Array | None) -> Nearest:
+        """Find each query's nearest training row, given its `similarity`."""
         count = len(features)
         distance = np.zeros(count)
         if self.columns.shape[1]:
@@ -60,12 +61,11 @@ class Neighbourhood:
         row = similarity.argmax(axis=1)
         return Nearest(row, similarity[np.arange(count), row].astype(float), distance)
 
-    def search(self, features: Features) -> Iterator[tuple[Features, Array | None, Nearest]]:
-        """Take queries a block at a time, and give each block's similarity and nearest rows."""
+    def blocks(self, features: Features) -> Iterator[tuple[Features, Array | None]]:
+        """Give the queries a block at a time, each with its `similarity`."""
         for start in range(0, max(len(features), 1), _BLOCK_ROWS):
             block = features[start : start + _BLOCK_ROWS]
-            similarity = self.similarity(block)
-            yield block, similarity, self._nearest(block, similarity)
+            yield block, self.similarity(block)
 
     @cached_property
     def _tree(self) -> tuple[Array, Any]:

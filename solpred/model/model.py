@@ -50,10 +50,11 @@ class Model:
 
     def assess(self, features: Features, traits: Sequence[Traits], confidence: float) -> Assessment:
         """Predict, and judge each prediction."""
+        neighbourhood = self.domain.neighbourhood
         values, found = [], []
-        for block, similarity, near in self.domain.neighbourhood.search(self.with_prior(features)):
+        for block, similarity in neighbourhood.blocks(self.with_prior(features)):
             values.append(self._regress(block, similarity))
-            found.append(near)
+            found.append(neighbourhood.nearest(block, similarity))
         nearest = Nearest.stack(found)
         terms = difficulty(nearest, np.array([t.heavy_atoms for t in traits]))
         half_width = self.calibration.half_width(terms, confidence) if self.calibration else None
@@ -84,8 +85,8 @@ class Model:
     def _predict(self, features: Features) -> Array:
         if isinstance(self.regressor, Linear):
             return self._regress(features, None)
-        blocks = self.domain.neighbourhood.search(features)
-        return np.concatenate([self._regress(block, similarity) for block, similarity, _ in blocks])
+        blocks = self.domain.neighbourhood.blocks(features)
+        return np.concatenate([self._regress(block, similarity) for block, similarity in blocks])
 
     def _regress(self, features: Features, similarity: Array | None) -> Array:
         dense = self.recipe.dense(features)

@@ -94,8 +94,9 @@ def write_text(stream: IO[str], sheet: Sheet, kind: str = "csv") -> None:
             record = {name: None if v != v else v for name, v in zip(names, row, strict=True)}
             stream.write(json.dumps(record, ensure_ascii=False) + "\n")
     elif kind == "sdf":
+        names = unique_names(sheet.header)
         for *row, molblock in sheet.rows:
-            fields = zip(unique_names(sheet.header), map(spell, row), strict=True)
+            fields = zip(names, map(spell, row), strict=True)
             stream.write(format_record(molblock, molblock.partition("\n")[0], fields))
     else:
         # With "\r\n" the csv module quotes both kinds of line break inside a cell.

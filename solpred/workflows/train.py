@@ -129,9 +129,10 @@ def _calibrate(comparison: Comparison) -> Calibration | None:
 
 
 def _difficulty(data: Dataset, fitted: Array, held: Array) -> tuple[Nearest, Array]:
-    blocks = Neighbourhood.of(data.features[fitted]).search(data.features[held])
+    neighbourhood = Neighbourhood.of(data.features[fitted])
+    blocks = neighbourhood.blocks(data.features[held])
     sizes = np.array([data.traits[row].heavy_atoms for row in held])
-    nearest = Nearest.stack(found for *_, found in blocks)
+    nearest = Nearest.stack(neighbourhood.nearest(*block) for block in blocks)
     return nearest, difficulty(nearest, sizes)
 
 
