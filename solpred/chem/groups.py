@@ -2,6 +2,8 @@
 
 from rdkit import Chem
 
+from solpred.chem.salts import flat_smiles
+
 # Bonds inside a group: rings, multiple bonds, plain carbon chains, and functional groups.
 _INNER_BONDS = [
     Chem.MolFromSmarts(smarts)
@@ -62,7 +64,7 @@ def without_group(mol: Chem.Mol, group: tuple[int, ...]) -> str:
     for index in sorted(group, reverse=True):
         edited.RemoveAtom(index)
     edited.UpdatePropertyCache(strict=False)
-    return Chem.MolToSmiles(edited, isomericSmiles=False)
+    return flat_smiles(edited)
 
 
 def _neighbours(mol: Chem.Mol, group: tuple[int, ...]) -> list[int]:

@@ -5,6 +5,8 @@ from functools import cache
 
 from rdkit import Chem, rdBase
 
+from solpred.chem.salts import flat_smiles
+
 
 def scaffold_groups(standard: Sequence[str], drawn: Sequence[str]) -> list[str]:
     """Return a key that molecules share if their scaffolds agree, in either spelling.
@@ -33,4 +35,4 @@ def _scaffold(smiles: str) -> str:
         mol = Chem.MolFromSmiles(smiles)
         if mol is None or not mol.GetRingInfo().NumRings():
             return smiles
-        return Chem.MolToSmiles(Chem.MurckoDecompose(mol), isomericSmiles=False)
+        return flat_smiles(Chem.MurckoDecompose(mol))

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import IO
 
 from solpred.errors import SolpredError
-from solpred.tables.table import Row, Table, cell_text, unique_names
+from solpred.tables.table import Table, typed_rows, unique_names
 
 try:
     import pyarrow as pa
@@ -29,8 +29,7 @@ def read_parquet(name: str, stream: IO[bytes]) -> Table:
         for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
             yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
-    rows = (Row(list(map(cell_text, row)), f"row {n}") for n, row in enumerate(values(), start=1))
-    return Table(name, list(file.schema_arrow.names), rows)
+    return Table(name, list(file.schema_arrow.names), typed_rows(values()))
 
 
 def write_parquet(

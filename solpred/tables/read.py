@@ -9,14 +9,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from solpred.errors import SolpredError, UsageError
 from solpred.tables.delimited import read_delimited
 from solpred.tables.layout import Hints
 from solpred.tables.sdf import COUNTS_LINE, read_sdf
-from solpred.tables.table import Row, Table, cell_text
+from solpred.tables.table import Row, Table, format_suffix, typed_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,7 +82,7 @@ def _read(name: str, raw: Any, hints: Hints, stack: ExitStack) -> Table:
         raise SolpredError(f"{name} is not text, Excel or Parquet. If it is text, pass --encoding.")
     if encoding == "ascii":  # so far: UTF-8 reads that alike, and fails rather than misreads
         encoding = "utf-8"
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    suffix = format_suffix(name)
     if suffix in (".sdf", ".sd", ".mol") or COUNTS_LINE.search(
         head[:2000].decode(encoding, "ignore")
     ):
@@ -133,5 +132,4 @@ def _frame_table(frame: "pd.DataFrame") -> Table:
     if not hasattr(frame, "itertuples"):
         raise UsageError(f"Expected a path or a DataFrame, not {type(frame).__name__}.")
     values = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
-    rows = (Row(list(map(cell_text, row)), f"row {n}") for n, row in enumerate(values, start=1))
-    return Table("the DataFrame", [str(name) for name in frame.columns], rows)
+    return Table("the DataFrame", [str(name) for name in frame.columns], typed_rows(values))

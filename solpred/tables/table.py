@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from pathlib import PurePath
 from typing import NamedTuple
 
 SAMPLE_ROWS = 200
@@ -80,6 +81,17 @@ def cell_text(value: object) -> str:
     if isinstance(value, float):
         return "" if value != value else repr(float(value)).removesuffix(".0")
     return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def typed_rows(records: Iterable[Iterable[object]], noun: str = "row") -> Iterator[Row]:
+    """Spell records of typed cells as rows, placed as ``row 1`` and so on."""
+    for number, values in enumerate(records, start=1):
+        yield Row(list(map(cell_text, values)), f"{noun} {number}")
+
+
+def format_suffix(name: str) -> str:
+    """Return the extension that names a file's format: ``.csv`` for ``A.CSV.gz``."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
 def merge_headers(headers: Sequence[list[str]]) -> tuple[list[str], list[Callable[[Row], Row]]]:

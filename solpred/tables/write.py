@@ -15,7 +15,7 @@ from solpred.errors import UsageError
 from solpred.tables.numbers import is_number
 from solpred.tables.outputs import whole_file
 from solpred.tables.sdf import format_record
-from solpred.tables.table import unique_names
+from solpred.tables.table import format_suffix, unique_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +59,7 @@ def rounded(values: Any, digits: int = 8) -> list[float]:
 
 def output_format(path: Path) -> str:
     """Return the format that a path asks for."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = format_suffix(path.name)
     if suffix not in _FORMATS:
         known = ".csv, .tsv, .sdf, .xlsx, .jsonl or .parquet"
         raise UsageError(f"Cannot write {suffix} files. Use {known}.")

@@ -18,7 +18,8 @@ def audit(data: Dataset) -> list[str]:
     lines = [
         f"{data.name}: {counted(len(data.rows), 'row')} read, "
         f"{len(used):,} used, {dropped:,} dropped.",
-        f"Target: '{settings.target_column}'" + ("." if unit == "none" else f", read as {unit}."),
+        f"Target: '{settings.target_column}'"
+        + (f", read as {unit}." if data.is_solubility else "."),
     ]
     for reason, rows in positions(data.status).items():
         if reason != "ok":
@@ -33,7 +34,7 @@ def audit(data: Dataset) -> list[str]:
             f"Replicates: {counted(len(repeated), 'compound')} in {total:,} rows, all kept."
         )
         apart = [rows for rows in repeated if np.ptp(data.y[rows]) > 1]
-        if apart and unit != "none":
+        if apart and data.is_solubility:
             widest = max(apart, key=lambda rows: np.ptp(data.y[rows]))
             lines.append(
                 f"Replicates disagree by over a log unit for {counted(len(apart), 'compound')} "

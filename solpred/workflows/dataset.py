@@ -50,6 +50,11 @@ class Dataset:
         """The positions of the usable rows."""
         return [index for index, status in enumerate(self.status) if status == "ok"]
 
+    @property
+    def is_solubility(self) -> bool:
+        """Whether ``y`` is in log mol/L, and not some other property."""
+        return self.settings.units != "none"
+
     def replicate_keys(self) -> list[tuple[str, bytes]]:
         """Return keys that are equal for measurements of one substance under one condition."""
         pairs = zip(self.traits, self.features.columns, strict=True)

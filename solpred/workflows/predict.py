@@ -17,7 +17,7 @@ from solpred.parallel import map_chunks
 from solpred.progress import counted, log, progress_bar
 from solpred.tables.layout import Hints
 from solpred.tables.read import Source, open_table
-from solpred.tables.table import Row, Table, cell_text, merge_headers, output_header
+from solpred.tables.table import Table, merge_headers, output_header, typed_rows
 from solpred.tables.write import Sheet
 from solpred.workflows.outputs import CONFIDENCE, Outputs
 from solpred.workflows.records import RecordReader, strict_failure
@@ -52,7 +52,7 @@ class PredictOptions:
 
 def smiles_table(smiles: Iterable[object]) -> Table:
     """Make a table of one column from SMILES."""
-    rows = (Row([cell_text(text)], f"SMILES {n}") for n, text in enumerate(smiles, start=1))
+    rows = typed_rows(([text] for text in smiles), "SMILES")
     return Table("the input", ["smiles"], rows, structure_column=0)
 
 

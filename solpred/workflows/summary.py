@@ -122,13 +122,14 @@ def report(comparison: Comparison, table: Coefficients, rows: Array) -> str:
     alone = None
     if table.substructures and (recipe.descriptor_names or recipe.has_prior):
         alone = _alone(comparison.design.sparse[rows], data.y[rows])
-    is_solubility = data.settings.units != "none"
     dropped = [(row, s) for row, s in zip(data.rows, data.status, strict=True) if s != "ok"]
     return render(
         Findings(
             name=PurePath(data.name).name,
-            target="log S (mol/L)" if is_solubility else data.settings.target_column or "target",
-            quantity="solubility" if is_solubility else "the target",
+            target="log S (mol/L)"
+            if data.is_solubility
+            else data.settings.target_column or "target",
+            quantity="solubility" if data.is_solubility else "the target",
             verdict=verdict(comparison),
             scores=score_sheet(comparison),
             y=data.y,

@@ -177,9 +177,14 @@ def _model(
         "solpred": __version__,
         "rdkit": rdBase.rdkitVersion,
     }
-    is_solubility = settings.units != "none"
     return Model(
-        comparison.recipe, regressor, domain, calibration, is_solubility, about, comparison.prior
+        comparison.recipe,
+        regressor,
+        domain,
+        calibration,
+        data.is_solubility,
+        about,
+        comparison.prior,
     )
 
 
@@ -199,7 +204,7 @@ def _predictions(comparison: Comparison, calibration: Calibration | None) -> She
     results = zip(side.tolist(), *map(rounded, numbers), strict=True)
     names = ["measured_logS", "pred_logS", "pred_logS_low", "pred_logS_high"]
     names += ["nearest_similarity", "cv_pred_logS"]
-    names = column_names(names, data.settings.units != "none")
+    names = column_names(names, data.is_solubility)
     rows = [
         [
             *row.cells,
